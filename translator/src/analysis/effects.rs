@@ -138,6 +138,12 @@ impl Effects {
         reached
     }
 
+    /// Whether it reaches a procedure that can reach itself.
+    pub fn may_recurse(&self, procedure: ProcId) -> bool {
+        let is_in_cycle = |&it: &ProcId| self.reachable(self.callees(it).clone()).contains(&it);
+        self.reachable([procedure]).iter().any(is_in_cycle)
+    }
+
     /// Every procedure, after those that it calls as far as recursion allows.
     pub fn callees_first(&self, program: &Program) -> Vec<ProcId> {
         let mut seen = vec![false; self.callees.len()];

@@ -177,7 +177,10 @@ fn sanitizer_report(logs: &Path) -> Result<Option<String>> {
         let text = fs::read_to_string(log?.path())?;
         let complains = |line: &str| {
             let line = line.trim_start_matches(['=', ' ']);
-            !(line.is_empty() || line == "COMPUTE-SANITIZER" || line.contains("SUMMARY: 0 "))
+            !(line.is_empty()
+                || line == "COMPUTE-SANITIZER"
+                || line.contains("SUMMARY: 0 ")
+                || line.contains("before first instrumented API call"))
         };
         if text.lines().any(complains) {
             return Ok(Some(format!("the memory checker complains\n{text}")));

@@ -5,14 +5,21 @@
 //   CUF_TILES(scale, 1, 4, 1, 0);
 //
 // The tuned kernel relies on what the host checks before each launch: no array that is written
-// overlaps another, first subscripts have a stride of one, and offsets fit in 32 bits. If any of
-// that fails, the host launches the literal kernel, which relies on nothing.
+// overlaps another, first subscripts have a stride of one, offsets fit in 32 bits, and complex
+// numbers are aligned to their size. If any of that fails, the host launches the literal kernel,
+// which relies on nothing.
 #pragma once
 
 #include "array.cuh"
+#include "complex.h"
 #include "schedules.cuh"
 
 namespace cuf {
+
+namespace detail {
+template <class T> constexpr bool is_complex = false;
+template <class T> constexpr bool is_complex<Complex<T>> = true;
+}  // namespace detail
 
 // An array that is passed to a scheduled loop.
 template <class T, int N, Form form = Form::contiguous>
@@ -30,7 +37,12 @@ struct Operand : Descriptor<T, N, form> {
     T& checked = Descriptor<T, N, form>::operator()(subscripts...);
     if (&checked != this->address(subscripts...)) return checked;
 #endif
-    return this->first[offset];
+    // Complex numbers can then move in one piece.
+    if constexpr (detail::is_complex<detail::Plain<T>>) {
+      return *static_cast<T*>(__builtin_assume_aligned(this->first + offset, sizeof(T)));
+    } else {
+      return this->first[offset];
+    }
   }
 };
 
@@ -44,7 +56,7 @@ struct Sent {
   T value;
 
   template <bool is_tuned>
-  CUF_ACCESSOR const T& received() const { return value; }
+  CUF_ACCESSOR const T& received(void*, bool) const { return value; }
 };
 
 template <class T, int N, Form form>
@@ -52,31 +64,42 @@ struct Sent<Operand<T, N, form>> {
   Descriptor<T, N, form> value;
 
   template <bool is_tuned>
-  CUF_ACCESSOR Operand<T, N, form> received() const {
-    if constexpr (is_tuned) return restricted(value);
-    else return {value, false};
-  }
-
-  // nvcc heeds `__restrict__` on a local only if the plain pointer is not used beside it.
-  CUF_ACCESSOR static Operand<T, N, form> restricted(Descriptor<T, N, form> array) {
-    T* __restrict__ first = array.first;
-    array.first = first;
-    return {array, true};
+  CUF_ACCESSOR Operand<T, N, form> received(void* unaliased, bool is_given) const {
+    Operand<T, N, form> operand{value, is_tuned};
+    if (is_tuned && is_given) operand.first = static_cast<T*>(unaliased);
+    return operand;
   }
 };
 
 template <class Loops, class... Rest>
 Tuple<Sent<Loops>, Sent<Rest>...> packed(void (*)(Loops, Rest...));
 
+// Calls `f` with the parameters from number `K` on, after those that are `ready`.
+template <bool is_tuned, int K, int Count, class F, class First, class... Rest, class... Ready>
+CUF_ACCESSOR void unpack(const F& f, const Tuple<First, Rest...>& packed, void* const (&data)[Count],
+                         const Ready&... ready) {
+  const auto& next = packed.first.template received<is_tuned>(data[K < Count ? K : 0], K < Count);
+  if constexpr (sizeof...(Rest) == 0) f(ready..., next);
+  else unpack<is_tuned, K + 1>(f, packed.rest, data, ready..., next);
+}
+
 }  // namespace detail
 }  // namespace cuf
 
-#define CUF_ENTRY(entry, name, ...)                                                            \
-  extern "C" __global__ void entry(decltype(cuf::detail::packed(name<__VA_ARGS__>)) packed) {  \
-    packed.apply([](const auto&... sent) {                                                     \
-      name<__VA_ARGS__>(sent.template received<__VA_ARGS__::is_tuned>()...);                   \
-    });                                                                                        \
-  }                                                                                            \
+// nvcc is only sure to heed `__restrict__` on a kernel's own parameters. So the host also sends
+// the data of the first 24 arguments by itself, as src/device/arg.rs says.
+#define CUF_EIGHT(each, name) each(name##0), each(name##1), each(name##2), each(name##3), \
+                              each(name##4), each(name##5), each(name##6), each(name##7)
+#define CUF_EACH_DATA(each) CUF_EIGHT(each, cuf_a), CUF_EIGHT(each, cuf_b), CUF_EIGHT(each, cuf_c)
+#define CUF_UNALIASED(name) void* __restrict__ name
+
+#define CUF_ENTRY(entry, name, ...)                                                        \
+  extern "C" __global__ void entry(decltype(cuf::detail::packed(name<__VA_ARGS__>)) packed, \
+                                   CUF_EACH_DATA(CUF_UNALIASED)) {                         \
+    cuf::detail::unpack<__VA_ARGS__::is_tuned, 0>(                                         \
+        [](const auto&... received) { name<__VA_ARGS__>(received...); }, packed,           \
+        {static_cast<void*>(nullptr), CUF_EACH_DATA()});                                   \
+  }                                                                                        \
   CUF_KERNEL(entry)
 
 // The CPU back end has the tuned kernels only to test them.

@@ -9,6 +9,9 @@ use super::footprint::Placed;
 use super::reduction::{Reduction, Target};
 use super::{DeviceData, DeviceView};
 
+/// How many of a scheduled loop's arguments can be `__restrict__`.
+const UNALIASED: usize = 24;
+
 /// One argument, which borrows what it was made from.
 pub struct Argument<'a> {
     pub(super) kind: Kind,
@@ -58,12 +61,16 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    /// With `as_one`, they become one `cuf::detail::Tuple`.
-    pub fn fill<'a>(&mut self, arguments: impl Iterator<Item = &'a Argument<'a>>, as_one: bool) {
+    /// With `as_one`, they become what `CUF_ENTRY` takes: one tuple, and then some addresses again.
+    pub fn fill<'a>(
+        &mut self,
+        arguments: impl Iterator<Item = &'a Argument<'a>> + Clone,
+        as_one: bool,
+    ) {
         self.starts.clear();
         self.sizes.clear();
         self.packed.clear();
-        for (start, size) in arguments.map(Argument::bytes) {
+        for (start, size) in arguments.clone().map(Argument::bytes) {
             if as_one {
                 let used = self.packed.len();
                 (self.packed).resize(used + size.div_ceil(8), MaybeUninit::new(0));
@@ -78,6 +85,13 @@ impl Parameters {
         if as_one {
             self.starts.push(self.packed.as_ptr().cast());
             self.sizes.push(size_of_val(&self.packed[..]));
+            // The loops come first. A descriptor starts with the address of its data.
+            let mut addresses = arguments.skip(1).map(|it| it.data.map(|_| it.bytes().0));
+            for _ in 0..UNALIASED {
+                self.starts
+                    .push(addresses.next().flatten().unwrap_or(bytes_of(&0_usize).0));
+                self.sizes.push(size_of::<usize>());
+            }
         }
     }
 }

@@ -13,6 +13,9 @@ pub(super) trait Placed {
     /// Whether its first stride is one, and its subscripts and offsets fit in 32 bits.
     fn is_narrow(&self) -> bool;
 
+    /// Whether it starts at a multiple of its elements' size, if one load could move an element.
+    fn is_aligned(&self) -> bool;
+
     /// Whether it may lie in a module variable that kernels can also name.
     fn may_be_in_image(&self) -> bool;
 }
@@ -34,6 +37,10 @@ impl<T, const N: usize> Placed for Descriptor<T, N> {
         })
     }
 
+    fn is_aligned(&self) -> bool {
+        !matches!(size_of::<T>(), 8 | 16) || self.data().addr().is_multiple_of(size_of::<T>())
+    }
+
     fn may_be_in_image(&self) -> bool {
         self.owner().is_some_and(|owner| owner.is_never_freed())
     }
@@ -43,7 +50,7 @@ pub(crate) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
     a.start < b.end && b.start < a.end
 }
 
-/// Whether all are narrow, and none that is written overlaps another.
+/// Whether all are narrow and aligned, and none that is written overlaps another.
 pub(super) fn suit_tuning(arguments: &[Argument], names_module_data: bool) -> bool {
     let all = || (arguments.iter().enumerate()).filter_map(|(k, it)| Some((k, it.data?)));
     all().all(|(k, data)| {
@@ -52,6 +59,7 @@ pub(super) fn suit_tuning(arguments: &[Argument], names_module_data: bool) -> bo
             all().all(|(j, other)| j == k || !overlap(&own, &other.bytes()))
         };
         data.is_narrow()
+            && data.is_aligned()
             && !(names_module_data && data.may_be_in_image())
             && (!arguments[k].is_written || is_alone())
     })

@@ -60,6 +60,7 @@ pub struct Kernel {
     name: &'static str,
     may_stop: bool,
     cooperative: bool,
+    recursive: bool,
     warned: AtomicBool,
     schedule: Option<Schedule>,
     functions: PerDevice<Function>,
@@ -74,6 +75,7 @@ impl Kernel {
             name,
             may_stop: false,
             cooperative: false,
+            recursive: false,
             warned: AtomicBool::new(false),
             schedule: None,
             functions: PerDevice::new(),
@@ -92,6 +94,13 @@ impl Kernel {
     #[must_use]
     pub const fn cooperative(mut self) -> Self {
         self.cooperative = true;
+        self
+    }
+
+    /// Marks a kernel that reaches a recursive procedure, so that nvcc cannot size its stack.
+    #[must_use]
+    pub const fn recursive(mut self) -> Self {
+        self.recursive = true;
         self
     }
 
@@ -120,22 +129,21 @@ impl Kernel {
     #[inline]
     pub(crate) fn function(&self) -> Result<&Function> {
         let suffix = self.schedule.map_or("", |_| "_Literal");
-        (self.functions).get(|| {
-            self.image
-                .module()?
-                .function(&format!("{}{suffix}", self.name))
-        })
+        self.functions.get(|| self.load(suffix))
+    }
+
+    fn load(&self, suffix: impl Display) -> Result<Function> {
+        let function = (self.image.module()?).function(&format!("{}{suffix}", self.name))?;
+        if self.recursive {
+            function.reserve_stack()?;
+        }
+        Ok(function)
     }
 
     /// The tuned kernel, where the back end runs those.
     fn tuned(&self) -> Option<(&Function, Schedule)> {
         let schedule = self.schedule.filter(|_| backend::runs_tuned_loops())?;
-        let find = || {
-            self.image
-                .module()?
-                .function(&format!("{}_{schedule}", self.name))
-        };
-        match self.tuned.get(find) {
+        match self.tuned.get(|| self.load(format_args!("_{schedule}"))) {
             Err(_) if !super::ON_GPU => None,
             found => Some((found.or_fail("loading a kernel loop's schedule"), schedule)),
         }

@@ -127,6 +127,9 @@ impl Printer<'_> {
             _ if declared.is_bound_at_launch() => "__constant__",
             _ => "__device__",
         };
+        // NVIDIA's libraries load a complex number in one piece.
+        let is_complex = matches!(declared.ty, Type::Complex(_)) && !declared.is_bound_at_launch();
+        let alignment = if is_complex { " __align__(16)" } else { "" };
         let ty = self.variable_type(variable, false);
         let initial = self.initial(variable);
         let initial = initial.map_or("{}".to_owned(), |it| format!(" = {it}"));
@@ -134,7 +137,7 @@ impl Printer<'_> {
         self.declaration(
             &mut lines,
             variable,
-            &format!("{space} {ty} {name}{initial};"),
+            &format!("{space}{alignment} {ty} {name}{initial};"),
         );
         lines.push(format!(
             "CUF_GLOBAL({});",

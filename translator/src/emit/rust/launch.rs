@@ -154,6 +154,9 @@ impl Writer<'_> {
         if self.survey.may_stop(id) {
             definition = definition.method("may_stop", []);
         }
+        if self.ownership.effects.may_recurse(id) {
+            definition = definition.method("recursive", []);
+        }
         if matches!(&kernel.kind, ProcedureKind::Kernel(it) if it.cooperative) {
             definition = definition.method("cooperative", []);
         }

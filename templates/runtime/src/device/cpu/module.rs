@@ -179,6 +179,10 @@ impl Function {
         }
     }
 
+    pub(crate) fn reserve_stack(&self) -> Result {
+        Ok(())
+    }
+
     pub(crate) fn attribute(&self, attribute: u32) -> Result<i32> {
         Ok(match attribute {
             function_attribute::MAX_THREADS => MAX_THREADS as i32,

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use cudarc::driver::sys;
 
-use super::device::cache_kind;
+use super::device::{cache_kind, limit, set_limit};
 use super::{check, enumeration, output, pointer, stop, wait_for_unordered_work};
 use crate::device::error::{Error, Result};
 use crate::device::geometry::Geometry;
@@ -152,6 +152,15 @@ impl Function {
             sys::cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, self.0, threads, bytes)
         })?;
         Ok(blocks as u32)
+    }
+
+    /// By default the kernel's own frame and all its recursive calls share 1 KiB.
+    pub(crate) fn reserve_stack(&self) -> Result {
+        const FRAME_BYTES: u32 = 3;
+        const STACK_LIMIT: u32 = 0;
+        const FOR_CALLS: usize = 4096;
+        let wanted = self.attribute(FRAME_BYTES)? as usize + FOR_CALLS;
+        set_limit(STACK_LIMIT, limit(STACK_LIMIT)?.max(wanted))
     }
 
     pub(crate) fn attribute(&self, attribute: u32) -> Result<i32> {

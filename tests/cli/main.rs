@@ -5,6 +5,7 @@ mod building;
 mod crates;
 mod diffs;
 mod inputs;
+mod limits;
 mod merging;
 mod partial;
 mod project;

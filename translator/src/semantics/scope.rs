@@ -42,6 +42,8 @@ pub struct Scope<'a> {
     /// The specific procedures that this scope adds to each generic.
     pub generics: HashMap<Key, Vec<&'a Name>>,
     pub uses: Vec<UseEdge>,
+    /// The length of the longest chain of modules that it uses.
+    pub depth: usize,
     pub exports: HashMap<Key, Visible>,
     pub access: HashMap<Key, ast::Access>,
     pub private_by_default: bool,
@@ -159,6 +161,7 @@ impl<'a> Checker<'a> {
             names: HashMap::new(),
             generics: HashMap::new(),
             uses: Vec::new(),
+            depth: 0,
             exports: HashMap::new(),
             access: HashMap::new(),
             private_by_default: false,
@@ -209,6 +212,7 @@ impl<'a> Checker<'a> {
             scope: self.scope,
             state,
         });
+        self.provide(&name.key);
         self.here_mut().names.insert(name.key.clone(), symbol);
         symbol
     }

@@ -83,6 +83,7 @@ impl<'a> Checker<'a> {
                     if !self.exported(module, &remote.key).is_empty()
                         || !matches!(item.remote, GenericSpec::Name(_)) =>
                 {
+                    self.provide(&local.key);
                     listed.push((local.key, remote.key));
                     continue;
                 }
@@ -107,6 +108,7 @@ impl<'a> Checker<'a> {
         }
         let Ok(module) = module else { return };
         self.here_mut().lacks_module |= self.scopes[module].lacks_module && !statement.only;
+        self.here_mut().depth = self.here().depth.max(self.scopes[module].depth + 1);
         let uses = &mut self.here_mut().uses;
         match uses.iter_mut().find(|edge| edge.module == module) {
             Some(edge) => {
@@ -170,7 +172,19 @@ impl<'a> Checker<'a> {
         visible
     }
 
+    /// Notes that the current scope has a name of its own, which others may come to use.
+    pub fn provide(&mut self, key: &Key) {
+        if self.here().kind == ScopeKind::Global {
+            (self.providers.entry(key.clone()).or_default()).push(self.scope);
+        }
+    }
+
     pub fn exported(&mut self, module: ScopeId, key: &Key) -> Visible {
+        // Most names are in no module this deep, and searching a long chain for each is quadratic.
+        let is_within_reach = |&it: &ScopeId| self.scopes[it].depth <= self.scopes[module].depth;
+        if !(self.providers.get(key)).is_some_and(|it| it.iter().any(is_within_reach)) {
+            return Visible::default();
+        }
         if let Some(known) = self.scopes[module].exports.get(key) {
             return known.clone();
         }

@@ -256,3 +256,27 @@ fn failures_have_codes() {
         assert_eq!(status(bad), 221, "{bad}");
     }
 }
+
+#[test]
+fn a_format_that_would_fill_memory_or_never_end_is_an_error() {
+    for format in [
+        "(l1111111111)",
+        "(6666666(6666666(ss)), l1)",
+        "(2000000000'ab', l1)",
+    ] {
+        let mut line = Text::<9>::default();
+        let error = io::internal_mut(&mut line)
+            .format(format)
+            .try_write(true)
+            .unwrap_err();
+        assert!(
+            error.to_string().contains("limit of 16777216"),
+            "{format}: {error}"
+        );
+    }
+    let mut line = Text::<9>::default();
+    io::internal_mut(&mut line)
+        .format("(2000000000(2000000000l2))")
+        .write((true, false));
+    assert_eq!(text::trim(&line), b" T F");
+}

@@ -365,8 +365,9 @@ impl<'a> Checker<'a> {
             }
         }
         if let Some(spec) = &interface.generic {
-            let generics = &mut self.here_mut().generics;
             let key = generic_name(spec).key;
+            self.provide(&key);
+            let generics = &mut self.here_mut().generics;
             generics.entry(key).or_default().extend(specifics);
         }
     }

@@ -7,6 +7,9 @@ use crate::semantics::scope::{Meaning, ScopeId, ScopeKind, SymbolId};
 use crate::semantics::{Checker, Facts, builtin};
 use crate::syntax::ast::{self, AttributeKind, Declaration};
 
+/// Copying, comparing and printing a value each visit every component at every depth.
+const MAX_COMPONENTS: usize = 50_000;
+
 /// The first definition of a record.
 #[derive(Clone, Copy)]
 pub struct RecordSource<'a> {
@@ -14,6 +17,8 @@ pub struct RecordSource<'a> {
     pub scope: ScopeId,
     /// A part of it has an error.
     pub incomplete: bool,
+    /// How many components it has, with those of its components.
+    size: usize,
 }
 
 impl RecordSource<'_> {
@@ -45,6 +50,7 @@ impl<'a> Checker<'a> {
             definition,
             scope: self.scope,
             incomplete: false,
+            size: 0,
         };
         for twin in self.possible_twins(&source) {
             self.publish(symbol, Meaning::Record(twin, name.span));
@@ -81,6 +87,18 @@ impl<'a> Checker<'a> {
         let is_extension = !components.is_empty();
         components.extend(self.components(definition, record));
         for (index, (mut component, facts)) in components.into_iter().enumerate() {
+            let inner = component.ty.record().and_then(|it| self.records.get(&it));
+            let inner = inner.filter(|_| component.allocation == Allocation::Fixed);
+            let added = 1 + inner.map_or(0, |it| it.size);
+            if source.size + added > MAX_COMPONENTS {
+                let message = format!(
+                    "the type `{name}` is past the limit of {MAX_COMPONENTS} nested components"
+                );
+                self.error(Code::TooDeep, component.span, message);
+                component.ty = Type::Nothing;
+            } else {
+                source.size += added;
+            }
             if component.allocation == Allocation::Fixed
                 && self.contains_record(&component.ty, record)
             {

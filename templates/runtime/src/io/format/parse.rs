@@ -4,6 +4,9 @@ use super::{Defined, Edit, Format, Letter, Move, Step};
 use crate::io::error::{Code, Error, Result};
 use crate::io::keywords::{Blank, Decimal, Round, Sign};
 
+/// The most that a width or a position may be, and the most steps or characters without an item.
+const LONGEST: usize = 1 << 24;
+
 /// Parses up to the parenthesis that closes the first; what follows it is ignored.
 pub(super) fn parse(text: &[u8]) -> Result<Format> {
     let mut parser = Parser { text, at: 0 };
@@ -11,23 +14,40 @@ pub(super) fn parse(text: &[u8]) -> Result<Format> {
         return Err(parser.error("it must start with '('"));
     }
     let mut format = Format::default();
-    let mut depth = 0;
+    // Each open group: its repeat count, the cost of one pass, and whether that takes an item.
+    let mut groups: Vec<(usize, usize, bool)> = Vec::new();
     loop {
         while parser.eat(b',') {}
         let step = parser.step()?;
+        let (mut cost, mut takes_item) = (1, matches!(step, Step::Data { repeat: 1.., .. }));
         match step {
-            Step::Open { .. } => {
-                if depth == 0 {
+            Step::Open { repeat } => {
+                if groups.is_empty() {
                     format.reversion = format.steps.len();
                 }
-                depth += 1;
+                groups.push((repeat, 0, false));
             }
-            Step::Close if depth == 0 => return Ok(format),
-            Step::Close => depth -= 1,
+            Step::Close => {
+                let Some((repeat, pass, has_data)) = groups.pop() else {
+                    return Ok(format);
+                };
+                takes_item = has_data && repeat > 0;
+                let passes = if takes_item || repeat == usize::MAX {
+                    1
+                } else {
+                    repeat
+                };
+                cost = parser.within_limit(pass.saturating_mul(passes))?;
+            }
+            Step::Literal(ref text) => cost += text.len(),
+            Step::NewRecords(count) | Step::Move(Move::Right(count)) => cost += count,
             Step::Data { edit, .. } if edit.letter == Letter::Dt => {
                 format.defined.insert(format.steps.len(), parser.defined()?);
             }
             _ => {}
+        }
+        if let Some((_, pass, has_data)) = groups.last_mut() {
+            (*pass, *has_data) = (pass.saturating_add(cost), *has_data || takes_item);
         }
         format.steps.push(step);
     }
@@ -79,8 +99,19 @@ impl Parser<'_> {
         Ok(number)
     }
 
+    fn within_limit(&self, size: usize) -> Result<usize> {
+        match size <= LONGEST {
+            true => Ok(size),
+            false => Err(self.error(&format!("a size is past the limit of {LONGEST}"))),
+        }
+    }
+
+    fn size(&mut self) -> Result<Option<usize>> {
+        self.number()?.map(|it| self.within_limit(it)).transpose()
+    }
+
     fn required_number(&mut self) -> Result<usize> {
-        self.number()?
+        self.size()?
             .ok_or_else(|| self.error("a number is missing"))
     }
 
@@ -98,10 +129,14 @@ impl Parser<'_> {
             b'(' => Step::Open { repeat },
             b'*' if self.eat(b'(') => Step::Open { repeat: usize::MAX },
             b')' if count.is_none() => Step::Close,
-            b'/' => Step::NewRecords(repeat),
-            b'X' => Step::Move(Move::Right(repeat)),
+            b'/' => Step::NewRecords(self.within_limit(repeat)?),
+            b'X' => Step::Move(Move::Right(self.within_limit(repeat)?)),
             b'H' => self.hollerith(repeat)?,
-            b'\'' | b'"' => Step::Literal(self.quoted(first)?.repeat(repeat).into()),
+            b'\'' | b'"' => {
+                let text = self.quoted(first)?;
+                self.within_limit(text.len().saturating_mul(repeat))?;
+                Step::Literal(text.repeat(repeat).into())
+            }
             _ => match self.control(first)? {
                 Some(control) => control,
                 None => {
@@ -200,15 +235,15 @@ impl Parser<'_> {
         };
         let mut edit = Edit {
             letter,
-            width: self.number()?,
+            width: self.size()?,
             digits: None,
             exponent: None,
         };
         if self.eat(b'.') {
-            edit.digits = Some(self.number()?.unwrap_or(0));
+            edit.digits = Some(self.size()?.unwrap_or(0));
             let before = self.at;
             if edit.is_for_reals() && letter != Letter::F && self.eat(b'E') {
-                edit.exponent = self.number()?;
+                edit.exponent = self.size()?;
                 // Without commas, the `E` may start the next descriptor instead.
                 if edit.exponent.is_none() || self.peek() == Some(b'.') {
                     (edit.exponent, self.at) = (None, before);

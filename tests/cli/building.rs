@@ -90,3 +90,20 @@ fn a_missing_compiler_is_not_called_our_bug() {
         expect(output.unwrap(), 1).mentions(variable);
     }
 }
+
+#[test]
+fn a_closed_pipe_stops_the_program_with_a_message() {
+    let desk = Desk::with(&[("talk.f90", "do i = 1, 1000000\nprint *, i\nend do\nend\n")]);
+    desk.cuf2rs("build talk.f90 -o talk", 0);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = std::process::Command::new(desk.path("talk"))
+        .stdout(writer)
+        .output()
+        .unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code().is_some_and(|it| it != 0) && message.contains("pipe"),
+        "{output:?}"
+    );
+}

@@ -142,3 +142,36 @@ end
         .mentions("both `dummy.c` and `greet.c`");
     desk.cuf2rs("check main.f90 c c/dummy.c", 0);
 }
+
+#[test]
+fn a_path_may_hold_spaces_and_an_include_may_differ_in_case() {
+    let desk = Desk::with(&[
+        ("my code/main.f90", "INCLUDE 'Sizes.INC'\nprint *, n\nend"),
+        ("my code/sizes.inc", "integer, parameter :: n = 41"),
+    ]);
+    let mut command = desk.command("translate --name sized");
+    crate::expect(
+        command.args(["my code", "-o", "my port"]).output().unwrap(),
+        0,
+    );
+    assert!(String::from_iter(desk.snapshot("my port/src").into_values()).contains("N: i32 = 41"));
+}
+
+#[test]
+fn no_name_in_the_source_leads_out_of_the_output_folder() {
+    let source = "# 1 \"../../marked.f90\"\nsubroutine s() bind(c, name='../../bound')\nend\n\
+                  subroutine t()\ninclude '../up.inc'\nend\n";
+    let desk = Desk::with(&[
+        ("a/src/...F90", source),
+        ("a/up.inc", "common /c/ x\nx = 1"),
+    ]);
+    let before = desk.snapshot("a");
+    desk.command("translate a/src/...F90 -o a/b/out")
+        .output()
+        .unwrap();
+    desk.edit("a/src/...F90", "../../bound", "bound");
+    desk.cuf2rs("translate a/src/...F90 -o a/b/out", 0);
+    let mut after = desk.snapshot("a");
+    after.retain(|path, _| !path.starts_with("b/out"));
+    assert!(after.keys().eq(before.keys()), "{:?}", after.keys());
+}

@@ -17,8 +17,8 @@ pub struct Schedule {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mapping {
-    /// Blocks are long along the first index.
-    Rows,
+    /// All loops are counted as one, and a thread has `wide` iterations of that.
+    Flat,
     /// Blocks cover several rows, which read the same data.
     Squares,
     /// Warps cover several rows, as some arrays run along the second index.

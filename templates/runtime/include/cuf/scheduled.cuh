@@ -2,7 +2,7 @@
 //
 //   template <class Loops>
 //   __device__ void scale(Loops loops, cuf::Operand<float, 1> a, float factor) { cuf::for_each(...); }
-//   CUF_TILES(scale, 1, 4, 1, 0);
+//   CUF_FLAT(scale, 1, 4);
 //
 // The tuned kernel relies on what the host checks before each launch: no array that is written
 // overlaps another, first subscripts have a stride of one, offsets fit in 32 bits, and complex
@@ -110,6 +110,10 @@ CUF_ACCESSOR void unpack(const F& f, const Tuple<First, Rest...>& packed, void* 
 #endif
 
 // The names spell out the schedule, so a host that expects another finds no kernel.
+#define CUF_FLAT(name, loops, items)                  \
+  CUF_ENTRY(name##_Literal, name, cuf::Loops<loops>); \
+  CUF_TUNED_ENTRY(name##_Flat_##items, name, cuf::Flat<loops, items>)
+
 #define CUF_TILES(name, loops, wide, deep, axis)      \
   CUF_ENTRY(name##_Literal, name, cuf::Loops<loops>); \
   CUF_TUNED_ENTRY(name##_Tiles_##wide##x##deep##_##axis, name, cuf::Tiles<loops, wide, deep, axis>)

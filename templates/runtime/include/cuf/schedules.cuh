@@ -27,8 +27,45 @@ struct Tiling {
 
   int first[N], count[N];
   Divisor patches[N];  // how many there are along each loop
-  int rows;            // of patches, over all the loops that do not run along x
+  int rows;            // of patches, over all the loops that are counted as one
   int wide, deep;      // the size of a patch, which is 1 by 1 if there is little work
+
+  // The iteration that has `position` others before it, where all loops are counted as one.
+  CUF_ACCESSOR detail::Point<int, N> nth(int position) const {
+    detail::Point<int, N> point;
+#pragma unroll
+    for (int d = 0; d < N; ++d) {
+      point.index[d] = first[d] + (d + 1 < N ? patches[d].take_from(position) : position);
+    }
+    return point;
+  }
+};
+
+// For a body that streams through memory. All loops are counted as one, so no lane idles at the end
+// of a row. Each thread takes `Items` iterations, a block apart, whose loads are under way at once.
+template <int N, int Items>
+struct Flat : Tiling<N> {
+  static constexpr int threads = 256;  // where a thread has several iterations
+
+  template <class Body, class... Values>
+  CUF_ACCESSOR void run(const Body& body, Values&... values) const {
+    const bool is_wide = Items > 1 && this->wide > 1;
+    const int width = is_wide ? Items * threads : blockDim.x;
+#pragma unroll 1
+    for (int at = blockIdx.x * width + threadIdx.x; at < this->rows; at += gridDim.x * width) {
+      if (is_wide && at + (Items - 1) * threads < this->rows) {
+#pragma unroll
+        for (int u = 0; u < Items; ++u) this->nth(at + u * threads).apply(body, values...);
+      } else {
+        int next = at;
+#pragma unroll 1
+        do this->nth(next).apply(body, values...);
+        while (is_wide && (next += threads) < this->rows);
+      }
+      // Only the grid of a reduction may fall short of the loops.
+      if (sizeof...(Values) == 0) break;
+    }
+  }
 };
 
 // Each thread takes a patch of iterations: `Wide` along the first loop, a row of threads apart,
@@ -71,7 +108,7 @@ struct Tiles : Tiling<N> {
 
  private:
   // The threads along the first loop. Putting some of them along z makes each warp a rectangle.
-  CUF_ACCESSOR static int lanes() { return N == 1 ? 256 : blockDim.x * blockDim.z; }
+  CUF_ACCESSOR static int lanes() { return blockDim.x * blockDim.z; }
 
   CUF_ACCESSOR static Point moved(Point point, int u, int v) {
     point.index[0] += u * lanes();
@@ -84,9 +121,9 @@ struct Tiles : Tiling<N> {
   template <bool strides, class Visit>
   CUF_ACCESSOR void each_patch(const Visit& visit) const {
     const int width = lanes() * (Wide > 1 ? this->wide : 1), deep = Deep > 1 ? this->deep : 1;
-    const int x0 = blockIdx.x * width + threadIdx.x + (N == 1 ? 0 : blockDim.x * threadIdx.z);
-    int y = N == 1 ? 0 : (blockIdx.y + gridDim.y * blockIdx.z) * blockDim.y + threadIdx.y;
-    for (; N == 1 || y < this->rows; y += gridDim.y * blockDim.y) {
+    const int x0 = blockIdx.x * width + threadIdx.x + blockDim.x * threadIdx.z;
+    int y = (blockIdx.y + gridDim.y * blockIdx.z) * blockDim.y + threadIdx.y;
+    for (; y < this->rows; y += gridDim.y * blockDim.y) {
       Point corner;
       int rest = y, left = 1;
 #pragma unroll
@@ -102,7 +139,7 @@ struct Tiles : Tiling<N> {
         visit(corner, room < width ? room : width, left < deep ? left : deep);
         if (!strides) break;
       }
-      if (!strides || N == 1) break;
+      if (!strides) break;
     }
   }
 
@@ -139,12 +176,7 @@ struct Relay : Tiling<N> {
   CUF_ACCESSOR void run_split(int first, int last, const Start& start, const Step& step, const End& end) const {
     const int own = blockIdx.x * blockDim.y + threadIdx.y, lane = threadIdx.x;
     // Spare lanes repeat the last iteration, as a shuffle needs the whole warp.
-    int rest = own < this->rows ? own : this->rows - 1;
-    detail::Point<int, N> point;
-#pragma unroll
-    for (int d = 0; d < N; ++d) {
-      point.index[d] = this->first[d] + (d + 1 < N ? this->patches[d].take_from(rest) : rest);
-    }
+    const auto point = this->nth(own < this->rows ? own : this->rows - 1);
     State state{};
     state.apply([&](auto&... carried) {
       point.apply(start, carried...);

@@ -104,7 +104,7 @@ impl Kernel {
         self
     }
 
-    /// Marks a loop that `CUF_TILES` or `CUF_RELAY` has made into two kernels.
+    /// Marks a loop that its schedule has made into two kernels.
     #[must_use]
     pub const fn scheduled(mut self, schedule: Schedule) -> Self {
         self.schedule = Some(schedule);

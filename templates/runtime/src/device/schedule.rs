@@ -16,7 +16,7 @@ const BUSY_THREADS: i64 = if ON_GPU { 1 << 17 } else { 0 };
 /// Leaves room for a grid's stride past the last iteration.
 const MAX_TRIPS: i64 = i32::MAX as i64 - (1 << 25);
 
-/// How a kernel loop's iterations are dealt out, as its `CUF_TILES` or `CUF_RELAY` says.
+/// How a kernel loop's iterations are dealt out, as its `CUF_FLAT`, `CUF_TILES` or `CUF_RELAY` says.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Schedule {
@@ -29,7 +29,7 @@ pub struct Schedule {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Mapping {
-    Rows,
+    Flat,
     Squares,
     Crossed,
     Relay,
@@ -78,9 +78,9 @@ impl Schedule {
         }
     }
 
-    /// Tiles whose blocks are long along the first loop, for a body that streams through memory.
-    pub const fn rows(wide: i64, deep: i64, axis: usize) -> Self {
-        Self::new(Mapping::Rows, wide, deep, axis)
+    /// All loops counted as one, for a body that streams through memory.
+    pub const fn flat(items: i64) -> Self {
+        Self::new(Mapping::Flat, items, 1, 0)
     }
 
     /// Tiles whose blocks cover several rows, for iterations that share what they read.
@@ -113,10 +113,11 @@ impl Schedule {
     ) -> Option<(Tiling<N>, Geometry)> {
         let ((ranges, inner), count) = (loops.ranges()?, loops.nest.count);
         narrowed(*count.iter().max()?)?;
-        let (wide, deep) = self.patch(&count, inner.len())?;
+        let (wide, deep) = self.patch(&count, inner.len(), reduces)?;
         let mut patches = count;
         patches[self.axis] = div_ceil(count[self.axis], deep);
-        let across = &patches[usize::from(self.mapping != Mapping::Relay)..];
+        let across =
+            &patches[usize::from(!matches!(self.mapping, Mapping::Flat | Mapping::Relay))..];
         let rows = (across.iter()).try_fold(1, |rows: i64, &n| rows.checked_mul(n))?;
         let tiling = Tiling {
             first: ranges.map(|it| it.start),
@@ -126,16 +127,18 @@ impl Schedule {
             wide: wide as i32,
             deep: deep as i32,
         };
-        let geometry = self.geometry(N, count[0], wide, rows, reduces);
+        let geometry = self.geometry(count[0], wide, rows, reduces);
         footprint::suit_tuning(arguments, self.names_module_data).then_some((tiling, geometry))
     }
 
     /// The size of each thread's patch, unless the schedule would not pay.
-    fn patch(&self, count: &[i64], inner_trips: usize) -> Option<(i64, i64)> {
+    fn patch(&self, count: &[i64], inner_trips: usize, reduces: bool) -> Option<(i64, i64)> {
         let iterations = count.iter().fold(1, |all: i64, &n| all.saturating_mul(n));
         let threads = iterations / (self.wide * self.deep);
         match self.mapping {
             Mapping::Relay => (inner_trips >= 64).then_some((1, 1)),
+            // A reduction also pays for each block.
+            _ if reduces && threads >= BUSY_THREADS / 8 => Some((self.wide, self.deep)),
             // Jammed inner loops keep a GPU busy with fewer threads, but take many registers.
             _ if inner_trips > 0 => (threads >= BUSY_THREADS / 8 && count[0] >= 32 * self.wide)
                 .then_some((self.wide, self.deep)),
@@ -144,26 +147,23 @@ impl Schedule {
         }
     }
 
-    fn geometry(
-        &self,
-        loops: usize,
-        columns: i64,
-        wide: i64,
-        rows: i64,
-        reduces: bool,
-    ) -> Geometry {
+    fn geometry(&self, columns: i64, wide: i64, rows: i64, reduces: bool) -> Geometry {
         let block = match self.mapping {
             Mapping::Relay => [RELAY_LANES, 16, 1],
-            _ if loops == 1 => [THREADS, 1, 1],
+            // Small blocks spread a few threads over all multiprocessors.
+            Mapping::Flat if wide == 1 && !reduces && rows < BUSY_THREADS / 2 => [64, 1, 1],
+            Mapping::Flat => [THREADS, 1, 1],
             _ => self.block(div_ceil(columns, wide), rows),
         };
-        let (across, down) = (
-            div_ceil(columns, block[0] * block[2] * wide),
-            div_ceil(rows, block[1]),
-        );
-        let grid = if self.mapping == Mapping::Relay {
-            [down, 1, 1]
-        } else if reduces {
+        let (across, down) = match self.mapping {
+            Mapping::Relay => (div_ceil(rows, block[1]), 1),
+            Mapping::Flat => (div_ceil(rows, block[0] * wide), 1),
+            _ => (
+                div_ceil(columns, block[0] * block[2] * wide),
+                div_ceil(rows, block[1]),
+            ),
+        };
+        let grid = if reduces {
             let across = evenly_within(across, MAX_REDUCING_BLOCKS);
             [across, evenly_within(down, MAX_REDUCING_BLOCKS / across), 1]
         } else {
@@ -206,6 +206,7 @@ impl Schedule {
 impl fmt::Display for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.mapping {
+            Mapping::Flat => write!(f, "Flat_{}", self.wide),
             Mapping::Relay => f.write_str("Relay"),
             _ => write!(f, "Tiles_{}x{}_{}", self.wide, self.deep, self.axis),
         }
@@ -247,7 +248,7 @@ mod tests {
         fn launches_are_valid_and_cover_the_loops(
             sizes in [(1..1i64 << 30, 0..30u32), (1..1i64 << 30, 0..30u32)],
             schedule in prop::sample::select(vec![
-                Schedule::rows(1, 4, 1), Schedule::squares(4, 4, 1), Schedule::crossed(1, 8, 1),
+                Schedule::squares(1, 4, 1), Schedule::squares(4, 4, 1), Schedule::crossed(1, 8, 1),
             ]),
         ) {
             let [n, m] = sizes.map(|(size, bits): (i64, u32)| (size >> bits).max(1));
@@ -261,7 +262,7 @@ mod tests {
 
     #[test]
     fn strided_and_huge_loops_are_left_to_the_literal_kernel() {
-        let plan = |loops: Loops<1>| Schedule::rows(4, 1, 0).plan(&loops, &[], false);
+        let plan = |loops: Loops<1>| Schedule::flat(4).plan(&loops, &[], false);
         assert_eq!(
             plan(crate::array::range_by(9, 3, -1).into())
                 .unwrap()

@@ -107,6 +107,7 @@ impl Printer<'_> {
             },
         ) = (indices.len(), schedule);
         match schedule.mapping {
+            Mapping::Flat => format!("CUF_FLAT({name}, /*loops*/ {loops}, /*items*/ {wide});"),
             Mapping::Relay => format!("CUF_RELAY({name}, /*loops*/ {loops});"),
             _ => format!(
                 "CUF_TILES({name}, /*loops*/ {loops}, /*wide*/ {wide}, /*deep*/ {deep}, /*axis*/ {axis});"

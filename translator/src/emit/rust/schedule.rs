@@ -15,7 +15,7 @@ impl Writer<'_> {
         ];
         let tiles = |name| node::call(&format!("{ty}::{name}"), patch.map(node::integer));
         let mapping = match schedule.mapping {
-            Mapping::Rows => tiles("rows"),
+            Mapping::Flat => node::call(&format!("{ty}::flat"), [node::integer(patch[0])]),
             Mapping::Squares => tiles("squares"),
             Mapping::Crossed => tiles("crossed"),
             Mapping::Relay => node::call(&format!("{ty}::relay"), []),

@@ -128,9 +128,15 @@ fn free_loop(body: &Body) -> Option<LabelId> {
         if body.changed_by(inner).iter().any(carries) {
             return None;
         }
-        // A few trips are better unrolled.
+        // A few trips are better unrolled, unless they run along memory.
+        let all = [&body.kernel.indices[..], &[counter.variable]].concat();
+        let mut moved = body
+            .references
+            .iter()
+            .filter(|it| it.mentions(counter.variable));
+        let is_fastest = moved.all(|it| it.fast_index(&all) == Some(counter.variable));
         if body.is_rectangular(counter)
-            && !body.is_short(counter)
+            && (!body.is_short(counter) || is_fastest)
             && separates(body, counter.variable)
         {
             return Some(*label);

@@ -14,7 +14,7 @@ pub fn choose(body: &Body) -> (Vec<VarId>, Schedule) {
     let indices = order(body);
     let last = indices.len() - 1;
     let mut schedule = Schedule {
-        mapping: Mapping::Rows,
+        mapping: Mapping::Flat,
         wide: 1,
         deep: 1,
         axis: last.min(1),
@@ -35,17 +35,12 @@ pub fn choose(body: &Body) -> (Vec<VarId>, Schedule) {
         (schedule.wide, schedule.deep) = (side, side);
     } else if Split::of(body).is_some_and(|it| it.is_relayed(body, &indices)) {
         (schedule.mapping, schedule.split, schedule.axis) = (Mapping::Relay, true, 0);
-    } else if last == 0 {
-        schedule.wide = items;
-    } else if body.references.iter().any(is_crossed) {
+    } else if last > 0 && body.references.iter().any(is_crossed) {
         (schedule.mapping, schedule.deep) = (Mapping::Crossed, items);
+    } else if let Some(axis) = (1..=last).rfind(|&axis| is_stencil(body, indices[axis])) {
+        (schedule.mapping, schedule.axis, schedule.deep) = (Mapping::Squares, axis, items);
     } else {
-        let shared = (1..=last).rfind(|&axis| is_stencil(body, indices[axis]));
-        schedule.axis = shared.unwrap_or(1);
-        schedule.deep = items;
-        if items == 1 || shared.is_some() {
-            schedule.mapping = Mapping::Squares;
-        }
+        schedule.wide = items;
     }
     (indices, schedule)
 }
@@ -87,8 +82,16 @@ fn is_stencil(body: &Body, index: VarId) -> bool {
         let moving = |it: &Option<Expr>| it.as_ref().is_some_and(|it| it.mentions(index));
         let position = one.subscripts.iter().position(moving);
         let mut same_array = body.references.iter().filter(|it| it.root == one.root);
+        // Different constants, as in `f(i, j, 1)` and `f(i, j - 1, 2)`, never meet.
+        let is_apart = |(a, b): (&Option<Expr>, &Option<Expr>)| {
+            let [a, b] = [a, b].map(|it| it.as_ref().and_then(|it| body.program.integer(it)));
+            a.zip(b).is_some_and(|(a, b)| a != b)
+        };
         position.is_some_and(|at| {
-            same_array.any(|other| other.subscripts.get(at) != one.subscripts.get(at))
+            same_array.any(|other| {
+                other.subscripts.get(at) != one.subscripts.get(at)
+                    && !one.subscripts.iter().zip(&other.subscripts).any(is_apart)
+            })
         })
     })
 }

@@ -62,3 +62,15 @@ fn a_given_grid_stays_where_it_decides_how_a_sum_rounds() {
     assert!(schedule_of("do <<<4, 64>>>", nest).contains("may depend on the grid"));
     assert!(schedule_of("do <<<*, *>>>", nest).starts_with("threads along `i`"));
 }
+
+#[test]
+fn a_short_inner_loop_gets_threads_if_it_runs_along_memory() {
+    let of = |body| {
+        schedule_of(
+            "do <<<*, *>>>",
+            &format!("do j = 1, 900\ndo i = 1, 5\n{body}\nend do\nend do"),
+        )
+    };
+    assert!(of("a(i, j) = b(i, j)").starts_with("threads along `i`"));
+    assert!(of("a(j, i) = b(j, i)").starts_with("threads along `j`"));
+}

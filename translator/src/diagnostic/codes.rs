@@ -63,6 +63,7 @@ codes! {
     Pause = "W0302", "A `pause` statement does not wait.";
     ExtraArguments = "W0303", "A call without an interface passes more arguments than the procedure takes.";
     UnsetBound = "W0304", "The last bound of a dummy array uses a local variable, and is taken as `*`.";
+    MissingInDeadCode = "W0305", "A branch that never runs calls a procedure that no source file defines.";
     UnusedMissingName = "W0310", "An interface body imports a name that the module lacks.";
     IntrinsicArguments = "E0380", "The arguments do not fit any form of an intrinsic procedure.";
     IntrinsicSide = "E0381", "An intrinsic is called in host code but only exists on the device, or the reverse.";

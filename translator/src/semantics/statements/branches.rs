@@ -15,9 +15,16 @@ impl<'a> Checker<'a> {
         check: impl Fn(&mut Self, &ast::Expr) -> Checked<Expr>,
         make: impl Fn(Expr, Block, Block) -> StmtKind,
     ) -> Checked<Stmt> {
+        let mut conditions = Vec::new();
         let checked = self.each(arms.iter().enumerate(), |this, (index, arm)| {
             let condition = this.optional(arm.condition.as_ref(), &check);
+            let (reported, missing) = (this.diagnostics.len(), this.flow.missing.clone());
             let mut body = this.block(&arm.body);
+            conditions.push(condition.clone().ok().flatten());
+            if this.diagnostics.len() > reported && this.never_runs(arm, &conditions) {
+                this.excuse_missing_procedures(reported, &mut body);
+                this.flow.missing = missing;
+            }
             match arms.get(index + 1) {
                 Some(next) => comments::push_paragraphs(&mut body, &next.line.comments.leading),
                 None => comments::push_all(&mut body, end),
@@ -43,6 +50,34 @@ impl<'a> Checker<'a> {
             }
         }
         otherwise.pop().ok_or(Reported)
+    }
+
+    /// `conditions` are those of the arms up to this one.
+    fn never_runs(&self, arm: &ast::Arm, conditions: &[Option<Expr>]) -> bool {
+        let mut values = conditions
+            .iter()
+            .rev()
+            .map(|it| self.program.evaluate(it.as_ref()?));
+        let mut has_label = false;
+        super::visit_statements(&arm.body, &mut |it| has_label |= it.line.label.is_some());
+        let is_skipped = values.next().flatten() == Some(Value::Logical(false));
+        !has_label && (is_skipped || values.any(|it| it == Some(Value::Logical(true))))
+    }
+
+    /// A compiler drops an arm that never runs, so the linker never misses what that calls.
+    fn excuse_missing_procedures(&mut self, from: usize, body: &mut Block) {
+        let missing = self.diagnostics[from..]
+            .iter_mut()
+            .filter(|it| it.code == Code::MissingProcedure);
+        for diagnostic in missing {
+            let Some(span) = diagnostic.span else {
+                continue;
+            };
+            let code = Some(Expr::text(diagnostic.message.clone().into_bytes(), span));
+            body.retain(Stmt::is_comment);
+            body.push(Stmt::new(StmtKind::Stop { error: true, code }, span));
+            diagnostic.code = Code::MissingInDeadCode;
+        }
     }
 
     pub(super) fn if_construct(

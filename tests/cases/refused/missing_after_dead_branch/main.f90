@@ -1,0 +1,4 @@
+program p
+  if (.false.) call plot()
+  call plot()
+end program

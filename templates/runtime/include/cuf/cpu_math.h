@@ -16,6 +16,7 @@
 CUF_UNARY(sqrt) CUF_UNARY(exp) CUF_UNARY(log) CUF_UNARY(log10)
 CUF_UNARY(sin) CUF_UNARY(cos) CUF_UNARY(tan) CUF_UNARY(asin) CUF_UNARY(acos) CUF_UNARY(atan)
 CUF_UNARY(sinh) CUF_UNARY(cosh) CUF_UNARY(tanh) CUF_UNARY(asinh) CUF_UNARY(acosh) CUF_UNARY(atanh)
+CUF_UNARY(cbrt) CUF_UNARY(exp2) CUF_UNARY(expm1) CUF_UNARY(log2) CUF_UNARY(log1p)
 CUF_UNARY(erf) CUF_UNARY(erfc) CUF_UNARY(tgamma) CUF_UNARY(lgamma)
 CUF_UNARY(floor) CUF_UNARY(ceil) CUF_UNARY(trunc) CUF_UNARY(round) CUF_UNARY(rint)
 CUF_BINARY(atan2, float, double) CUF_BINARY(hypot, float, double) CUF_BINARY(pow, float, double)

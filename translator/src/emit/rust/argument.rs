@@ -229,7 +229,8 @@ impl Writer<'_> {
             Form::Sequence => {
                 let slice = self.sequence(actual, borrow);
                 let bytes = actual.ty.is_character() && actual.rank == 0 && !is_element(actual);
-                if bytes && self.length_parameter(dummy).is_some() {
+                let is_fixed = matches!(actual.ty, Type::Character(Length::Fixed(_)));
+                if bytes && self.length_parameter(dummy).is_some() && (is_fixed || !takes_any) {
                     self.as_strings(slice, actual, borrow)
                 } else if retyped || bytes && !takes_any {
                     self.reinterpreted(slice, borrow)

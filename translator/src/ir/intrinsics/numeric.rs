@@ -99,6 +99,34 @@ pub static IEEE: &[Intrinsic] = &[
     elemental("ieee_fma", "a: real, b: same, c: same -> same", "_0.mul_add(_1, _2)", "fma(_0, _1, _2)"),
 ];
 
+/// Each function of C's `<math.h>` for `real(8)`, and with an `f` for `real(4)`.
+macro_rules! c_functions {
+    ($($name:literal $more:literal, $rust:literal, $cuda:literal;)*) => {&[$(
+        elemental($name, concat!("x: f64", $more, " -> same"), $rust, $cuda),
+        elemental(concat!($name, "f"), concat!("x: f32", $more, " -> same"), $rust, $cuda),
+    )*]};
+}
+
+#[rustfmt::skip]
+pub static LIBM: &[Intrinsic] = c_functions! {
+    "cbrt" "", "_0.cbrt()", "::cbrt(_0)";
+    "exp2" "", "_0.exp2()", "::exp2(_0)";
+    "expm1" "", "_0.exp_m1()", "::expm1(_0)";
+    "log2" "", "_0.log2()", "::log2(_0)";
+    "log1p" "", "_0.ln_1p()", "::log1p(_0)";
+    "fabs" "", "_0.abs()", "::abs(_0)";
+    "ceil" "", "_0.ceil()", "::ceil(_0)";
+    "trunc" "", "_0.trunc()", "::trunc(_0)";
+    "round" "", "_0.round()", "::round(_0)";
+    "rint" "", "_0.round_ties_even()", "::rint(_0)";
+    "pow" ", y: same", "_0.powf(_1)", "::pow(_0, _1)";
+    "fmod" ", y: same", "_0 % _1", "::fmod(_0, _1)";
+    "fmin" ", y: same", "_0.min(_1)", "::min(_0, _1)";
+    "fmax" ", y: same", "_0.max(_1)", "::max(_0, _1)";
+    "copysign" ", y: same", "_0.copysign(_1)", "::copysign(_0, _1)";
+    "fma" ", y: same, z: same", "_0.mul_add(_1, _2)", "::fma(_0, _1, _2)";
+};
+
 #[rustfmt::skip]
 pub static PARTS: &[Intrinsic] = &[
     elemental("infinity", "-> given", "T::INFINITY", "cuf::infinity<T>()"),

@@ -29,13 +29,13 @@ extern "C" __global__ void plate_diffuse(Mesh grid, const Wp* old_data, Wp* new_
 CUF_KERNEL(plate_diffuse);
 
 template <class Loops>
-__device__ void plate_measure_peak(Loops loops, cuf::StridedOperand<const Wp, 2> now,
-                                   cuf::Max<Wp> peak, cuf::Sum<Wp> total) {
+static __device__ void plate_measure_peak(Loops loops, cuf::StridedOperand<const Wp, 2> now,
+                                          cuf::Max<Wp> peak, cuf::Sum<Wp> total) {
   cuf::for_each(loops, peak, total, [&](int i, int j, Wp& peak, Wp& total) {
     peak = max(peak, now(i, j));
     total += now(i, j);
   });
 }
-CUF_TILES(plate_measure_peak, /*loops*/ 2, /*wide*/ 1, /*deep*/ 4, /*axis*/ 1);
+CUF_FLAT(plate_measure_peak, /*loops*/ 2, /*items*/ 4);
 
 }  // namespace plate

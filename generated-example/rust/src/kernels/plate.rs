@@ -26,8 +26,7 @@ pub fn measure_peak(
     peak: impl Target<Wp>,
     total: impl Target<Wp>,
 ) {
-    static KERNEL: Kernel = Kernel::new(&IMAGE, "plate_measure_peak")
-        .scheduled(Schedule::rows(1, 4, 1));
+    static KERNEL: Kernel = Kernel::new(&IMAGE, "plate_measure_peak").scheduled(Schedule::flat(4));
     let arguments = [arg::input(now), arg::reduce(peak), arg::reduce(total)];
     // SAFETY: the arguments match the kernel's parameters in kernels/plate.cu.
     unsafe {

@@ -103,9 +103,10 @@ struct Descriptor {
   template <class... I>
   CUF_ACCESSOR T* address(I... subscripts) const {
     static_assert(sizeof...(I) == N, "one subscript for each dimension");
-    const long long at[] = {detail::to_signed(subscripts)...};
+    // A fold, as g++ would leave a loop rolled.
     long long offset = 0;
-    for (int d = 0; d < N; ++d) offset += (at[d] - lower(d)) * stride(d);
+    int d = 0;
+    ((offset += (static_cast<long long>(detail::to_signed(subscripts)) - lower(d)) * stride(d), ++d), ...);
     return first + offset;
   }
 
@@ -114,10 +115,12 @@ struct Descriptor {
     T* const element = address(subscripts...);
 #if CUF_CPU
     const long long at[] = {detail::to_signed(subscripts)...};
-    for (int d = 0; d < N; ++d) {
-      if (__builtin_expect(static_cast<unsigned long long>(at[d] - lower(d)) >= count(d) + 0ULL, 0)) {
-        return outside(*this, element, d, at[d]);
-      }
+    // One test and one branch; all that the outer subscripts decide can leave the inner loop.
+    unsigned long long limit = count(0);
+#pragma GCC unroll 7
+    for (int d = 1; d < N; ++d) limit &= -static_cast<unsigned long long>(is_within(d, at[d]));
+    if (__builtin_expect(static_cast<unsigned long long>(at[0] - lower(0)) >= limit, 0)) {
+      return outside(*this, subscripts...);
     }
 #endif
     return *element;
@@ -223,11 +226,20 @@ struct Descriptor {
   }
 
 #if CUF_CPU
+  CUF_ACCESSOR bool is_within(int d, long long at) const {
+    return static_cast<unsigned long long>(at - lower(d)) < count(d) + 0ULL;
+  }
+
   // Takes a copy, so that the original can stay in registers.
-  __attribute__((cold, noinline)) static T& outside(Descriptor array, T* element, int d, long long at) {
+  template <class... I>
+  __attribute__((cold, noinline)) static T& outside(Descriptor array, I... subscripts) {
+    const long long at[] = {detail::to_signed(subscripts)...};
+    T* const element = array.address(subscripts...);
+    int d = 0;
+    while (array.is_within(d, at[d])) ++d;
     const long long offset = element - array.first;
     if (array.is_contiguous() && offset >= 0 && offset < array.size<long long>()) return *element;
-    return stray<T>(nullptr, d + 1, at, array.lower(d), array.lower(d) + array.count(d) - 1);
+    return stray<T>(nullptr, d + 1, at[d], array.lower(d), array.lower(d) + array.count(d) - 1);
   }
 #endif
 };

@@ -61,6 +61,9 @@ struct Loops {
   // The iteration that has made `trips[d]` trips of each loop d.
   CUF_ACCESSOR Point after(const long long (&trips)[N]) const {
     Point point;
+#if CUF_CPU
+#pragma GCC unroll 7
+#endif
     for (int d = 0; d < N; ++d) point.index[d] = first[d] + trips[d] * step[d];
     return point;
   }

@@ -1,7 +1,7 @@
 // Makes two kernels from the function that holds a kernel loop.
 //
 //   template <class Loops>
-//   __device__ void scale(Loops loops, cuf::Operand<float, 1> a, float factor) { cuf::for_each(...); }
+//   static __device__ void scale(Loops loops, cuf::Operand<float, 1> a, float factor) { ... }
 //   CUF_FLAT(scale, 1, 4);
 //
 // The tuned kernel relies on what the host checks before each launch: no array that is written

@@ -82,7 +82,7 @@ impl Printer<'_> {
         let procedure = &self.program[id];
         if procedure.schedule().is_some() {
             let name = self.names.procedure_symbol(id);
-            return format!("template <class Loops>\n__device__ void {name}");
+            return format!("template <class Loops>\nstatic __device__ void {name}");
         }
         if procedure.is_kernel() {
             let mut attributes = String::new();

@@ -576,7 +576,10 @@ impl Writer<'_> {
                 [],
             ));
         }
-        handle.borrowed(false)
+        match buffer {
+            true => handle.borrowed_exactly(false),
+            false => handle.borrowed(false),
+        }
     }
 
     /// Whether the elements are adjacent whatever happens at run time.

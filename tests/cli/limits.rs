@@ -65,3 +65,11 @@ fn names_reach_through_a_long_chain_of_modules() {
     said.mentions("`c301` is not declared");
     assert_eq!(said.stderr.matches("is not declared").count(), 1);
 }
+
+#[test]
+fn files_have_a_limit() {
+    refused(
+        &("end\n".to_owned() + &" ".repeat(16 << 20)),
+        "limit of 16 MiB",
+    );
+}

@@ -218,3 +218,24 @@ fn evict(programs: &Path) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_programs_used_longest_ago_make_room() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, age) in [("new", 1), ("oldest", 3), ("old", 2)] {
+            let file = File::create(folder.path().join(name)).unwrap();
+            file.set_len(MAX_PROGRAM_BYTES / 2).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_hours(age))
+                .unwrap();
+        }
+        evict(folder.path());
+        let kept = ["new", "old", "oldest"].map(|it| folder.path().join(it).exists());
+        assert_eq!(kept, [true, true, false]);
+    }
+}

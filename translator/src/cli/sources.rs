@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
@@ -10,12 +11,21 @@ use super::failure::{Failure, Result};
 use crate::c_sources::is_c;
 use crate::options::Options;
 use crate::pipeline::Input;
-use crate::source::Loader;
+use crate::source::{Loader, MAX_FILE_BYTES};
 
 const FORTRAN: &[&str] = &[
     "cuf", "f90", "f95", "f03", "f08", "f18", "f", "for", "ftn", "f77", "fpp",
 ];
 const HEADERS: &[&str] = &["inc", "h", "fh", "fi"];
+
+/// One byte more than the translator takes is enough for it to refuse the file.
+fn read_source(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?
+        .take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
 
 /// Reads include files from the file system.
 pub struct Disk;
@@ -23,7 +33,7 @@ pub struct Disk;
 impl Loader for Disk {
     fn read(&self, path: &Path) -> Option<Vec<u8>> {
         // A device or a pipe could be read for ever.
-        path.is_file().then(|| fs::read(path).ok())?
+        path.is_file().then(|| read_source(path).ok())?
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
@@ -78,7 +88,7 @@ pub fn gather(paths: &[PathBuf], options: &Options) -> Result<Vec<Input>> {
         };
         for path in files {
             let unreadable = |error| Failure::io("read", &path, &error);
-            let bytes = fs::read(&path).map_err(unreadable)?;
+            let bytes = read_source(&path).map_err(unreadable)?;
             let identity = fs::canonicalize(&path).map_err(unreadable)?;
             let parts = path.components().filter(|part| *part != Component::CurDir);
             let input = Input {

@@ -59,6 +59,11 @@ pub fn generic_name(spec: &GenericSpec) -> ast::Name {
     }
 }
 
+/// What a `structure` is filed under.
+pub fn structure_name(name: &ast::Name) -> ast::Name {
+    ast::Name::new(&format!("/{name}/"), name.span)
+}
+
 pub fn defined_io_key(write: bool, formatted: bool) -> &'static str {
     match (write, formatted) {
         (true, true) => "write(formatted)",
@@ -83,6 +88,11 @@ impl<'a> Checker<'a> {
                     if !self.exported(module, &remote.key).is_empty()
                         || !matches!(item.remote, GenericSpec::Name(_)) =>
                 {
+                    let [alias, structure] = [&local, &remote].map(|it| structure_name(it).key);
+                    if !self.exported(module, &structure).is_empty() {
+                        self.provide(&alias);
+                        listed.push((alias, structure));
+                    }
                     self.provide(&local.key);
                     listed.push((local.key, remote.key));
                     continue;

@@ -42,8 +42,13 @@ pub struct Position {
     pub column: usize,
 }
 
+/// About half a million lines.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
 #[derive(Clone, Debug)]
 struct File {
+    /// If so, it has no text.
+    is_too_large: bool,
     path: PathBuf,
     text: Arc<str>,
     line_starts: Vec<u32>,
@@ -61,7 +66,8 @@ pub struct SourceMap {
 impl SourceMap {
     /// Decodes and adds a file. Messages show `path` as given, and includes are sought beside it.
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: &[u8]) -> FileId {
-        let (decoded, encoding) = decode(bytes);
+        let is_too_large = bytes.len() > MAX_FILE_BYTES;
+        let (decoded, encoding) = decode(if is_too_large { &[] } else { bytes });
         let text = decoded.strip_prefix('\u{feff}').unwrap_or(&decoded);
         let text: Arc<str> = if text.contains('\r') {
             let lone_return = if text.contains('\n') { " " } else { "\n" };
@@ -75,12 +81,17 @@ impl SourceMap {
         let path = path.into();
         self.by_path.insert(path.clone(), id);
         self.files.push(File {
+            is_too_large,
             path,
             text,
             line_starts,
             encoding,
         });
         id
+    }
+
+    pub fn is_too_large(&self, file: FileId) -> bool {
+        self.files[file.0 as usize].is_too_large
     }
 
     pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {

@@ -125,6 +125,12 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn file(&mut self, file: FileId, preprocess: bool) {
+        if self.map.is_too_large(file) {
+            let (path, limit) = (self.map.path(file).display(), super::MAX_FILE_BYTES >> 20);
+            let message = format!("`{path}` is past the limit of {limit} MiB for a file");
+            self.diagnostics
+                .push(Diagnostic::new(Id::Unsupported, None, message).help("split it"));
+        }
         let text = self.map.text(file).clone();
         // Build scripts often pass `-Mpreprocess`, and a directive can mean nothing else.
         let preprocess = preprocess
@@ -370,7 +376,7 @@ impl Reader<'_> {
                 if self.including.len() > MAX_INCLUDE_DEPTH
                     || self.include_count > MAX_INCLUDES =>
             {
-                Diagnostic::new(Id::IncludeCycle, span, "includes nest too deeply")
+                Diagnostic::new(Id::IncludeCycle, span, format!("includes nest too deeply: the limits are {MAX_INCLUDE_DEPTH} levels and {MAX_INCLUDES} in all"))
                     .help("move the shared declarations into a module")
             }
             Some(file) => return self.file(file, by_preprocessor),

@@ -63,6 +63,10 @@ pub const ALLOWED_LINTS: &[(&str, &str)] = &[
     ("clippy::int_plus_one", "conditions stay as written"),
     ("clippy::if_same_then_else", "branches stay as written"),
     ("clippy::needless_bool_assign", "branches stay as written"),
+    (
+        "clippy::field_reassign_with_default",
+        "a function may read the structure that its result goes into",
+    ),
     ("clippy::manual_swap", "statements stay as written"),
     (
         "clippy::explicit_counter_loop",

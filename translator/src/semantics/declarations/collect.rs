@@ -4,7 +4,7 @@ use super::declarations;
 use crate::ir::Role;
 use crate::semantics::Checker;
 use crate::semantics::scope::{Pending, State, SymbolId};
-use crate::semantics::uses::generic_name;
+use crate::semantics::uses::{generic_name, structure_name};
 use crate::syntax::ast::{self, AttributeKind, Declaration, Name};
 
 /// The parts of a declaration, which may be spread over many statements.
@@ -186,6 +186,9 @@ impl<'a> Checker<'a> {
             Declaration::Namelist(groups) => {
                 groups.iter().for_each(|group| self.collect_namelist(group))
             }
+            Declaration::Type(definition) if definition.is_structure => {
+                self.collect_structure(definition)
+            }
             Declaration::Type(definition) => {
                 self.note_access(&definition.name, &definition.attributes);
                 self.define_once(&definition.name, Pending::Type(definition));
@@ -218,9 +221,27 @@ impl<'a> Checker<'a> {
         Some(self.define(name, State::Pending(pending)))
     }
 
+    /// A structure keeps its plain name, as for `use, only`, unless a variable takes that.
+    fn collect_structure(&mut self, definition: &'a ast::TypeDefinition) {
+        let name = &definition.name;
+        if let Some(symbol) = self.define_once(&structure_name(name), Pending::Type(definition)) {
+            self.provide(&name.key);
+            self.here_mut()
+                .names
+                .entry(name.key.clone())
+                .or_insert(symbol);
+        }
+    }
+
     /// Adds to what is known of a name in this scope.
     pub fn amend(&mut self, name: &Name, change: impl FnOnce(&mut Declared<'a>)) {
-        let symbol = match self.here().names.get(&name.key) {
+        let is_structure = |&it: &SymbolId| self.symbols[it].name.key.starts_with('/');
+        let symbol = match self
+            .here()
+            .names
+            .get(&name.key)
+            .filter(|it| !is_structure(it))
+        {
             Some(&symbol) => symbol,
             None => self.define(name, State::Pending(Pending::Declared(Box::default()))),
         };

@@ -204,7 +204,7 @@ impl<'a> Checker<'a> {
     }
 
     fn outline_type(&mut self, line: &ast::Line, definition: &'a ast::TypeDefinition) {
-        let record = match self.own_meaning(&definition.name) {
+        let record = match self.own_meaning(&filed_name(definition)) {
             Some(Meaning::Record(record, _))
                 if std::ptr::eq(self.records[&record].definition, definition) =>
             {
@@ -281,8 +281,10 @@ impl<'a> Checker<'a> {
         self.within(scope, |this| {
             for declaration in super::declarations(&source.body.statements) {
                 let mut names = entities(declaration);
+                let filed;
                 if let Declaration::Type(definition) = declaration {
-                    names.push(&definition.name);
+                    filed = filed_name(definition);
+                    names.push(&filed);
                 }
                 for name in names {
                     match this.own_meaning(name) {
@@ -321,5 +323,13 @@ impl<'a> Checker<'a> {
         self.collect(statements);
         self.outline(statements);
         (self.here().procedure).map_or(Vec::new(), |id| std::mem::take(&mut self.program[id].body))
+    }
+}
+
+/// The name that stands for this type even if a variable shares its own.
+fn filed_name(definition: &ast::TypeDefinition) -> Name {
+    match definition.is_structure {
+        true => crate::semantics::uses::structure_name(&definition.name),
+        false => definition.name.clone(),
     }
 }

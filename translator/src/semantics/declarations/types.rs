@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Code;
 use crate::ir::*;
-use crate::semantics::scope::{Meaning, ScopeId, ScopeKind};
+use crate::semantics::scope::{Meaning, Pending, ScopeId, ScopeKind, State};
 use crate::semantics::{Checked, Checker};
 use crate::source::Span;
 use crate::syntax::ast::{self, KindSelector, TypeKind};
@@ -142,7 +142,18 @@ impl<'a> Checker<'a> {
 
     /// The record, and the place of the definition that the name refers to.
     pub fn record_named(&mut self, name: &ast::Name) -> Checked<(RecordId, Span)> {
-        match self.find(name)?.meaning {
+        // A variable may hide the plain name of a structure.
+        let is_type = |it: &State| {
+            matches!(
+                it,
+                State::Pending(Pending::Type(_)) | State::Resolved(Meaning::Record(..))
+            )
+        };
+        let symbols = self.lookup(&name.key).symbols;
+        let structure = (!symbols.iter().any(|&it| is_type(&self.symbols[it].state)))
+            .then(|| crate::semantics::uses::structure_name(name));
+        let structure = structure.filter(|it| !self.lookup(&it.key).is_empty());
+        match self.find(structure.as_ref().unwrap_or(name))?.meaning {
             Some(Meaning::Record(record, definition)) => Ok((record, definition)),
             None => Err(self.unknown("the type ", name)),
             Some(_) => {

@@ -177,7 +177,10 @@ impl Expander<'_> {
             } else if depth + self.active.len() > MAX_DEPTH {
                 return Err(error(
                     token.span,
-                    format!("macros nest too deeply in `{}`", token.text),
+                    format!(
+                        "macros nest too deeply in `{}`: the limit is {MAX_DEPTH}",
+                        token.text
+                    ),
                 ));
             } else {
                 let arguments = match &found.parameters {
@@ -309,7 +312,12 @@ impl Expander<'_> {
 
     fn charge(&mut self, tokens: &[Token], call: &Token) -> Result<(), Diagnostic> {
         let cost = 1 + tokens.iter().map(|token| token.text.len()).sum::<usize>();
-        let too_large = || error(call.span, "macros expand to too much text".to_owned());
+        let too_large = || {
+            error(
+                call.span,
+                format!("macros expand to too much text: the limit is {BUDGET} bytes"),
+            )
+        };
         self.budget = self.budget.checked_sub(cost).ok_or_else(too_large)?;
         Ok(())
     }

@@ -286,6 +286,8 @@ pub struct TypeDefinition {
     /// `Access`, `Abstract`, `Bind` and `Extends`.
     pub attributes: Vec<Attribute>,
     pub sequence: bool,
+    /// From `structure /name/`, whose name a variable may have too.
+    pub is_structure: bool,
     pub private_components: bool,
     /// `Variables` and `Procedures` declarations. The comments of `sequence`, `private` and
     /// `contains` lead the statement after them.

@@ -27,6 +27,7 @@ impl Builder<'_> {
             name,
             attributes,
             sequence: construct == Construct::Structure,
+            is_structure: construct == Construct::Structure,
             private_components: false,
             components: Vec::new(),
             private_bindings: false,

@@ -173,8 +173,7 @@ impl Printer<'_> {
         let last = settled(self, &counter.last, "last", last);
         let known_step = counter.step.as_ref().map_or(Some(1), |it| self.integer(it));
         let step = counter.step.as_ref().map(|step| {
-            // An unsigned step would keep nvcc from unrolling the loop.
-            let code = self.operand(step);
+            let code = self.factor(step);
             settled(self, step, "step", code)
         });
         let advance = match (counter.step.as_ref().and_then(Expr::as_integer), &step) {
@@ -187,7 +186,7 @@ impl Printer<'_> {
         let test = match (known_step, step) {
             (Some(..0), _) => index.clone().binary(">=", last),
             (None, Some(step)) if !ascends => {
-                Code::call("cuf::not_past", [index.clone(), last, step])
+                Code::call("cuf::not_past", [index.clone(), last, step.signed()])
             }
             _ => index.clone().binary("<=", last),
         };
